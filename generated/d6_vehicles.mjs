@@ -218,7 +218,6 @@ const _SHORT_CODES = Array.from(
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
-  static _showsAliases = false;
   #kind;
   #formed; // the last `large`, and the form that it gave
 
@@ -233,7 +232,8 @@ class _Record {
   }
 
   get _alias() {
-    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
+    const alias = Object(this)[_ALIAS];
+    return alias?.isTold ? alias : undefined;
   }
 
   _with(changes) {
@@ -358,7 +358,7 @@ class _Story {
     _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => _aliased(() => tell(this)));
+      _telling(null, () => tell(this));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.say(`A line cannot be told here. ${error.message}`);
@@ -2699,17 +2699,6 @@ function _listed(given) {
 
 function _name(record) {
   return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
-}
-
-// Records go by their aliases in this call, which must only write or tell.
-function _aliased(call) {
-  const before = _Record._showsAliases;
-  _Record._showsAliases = true;
-  try {
-    return call();
-  } finally {
-    _Record._showsAliases = before;
-  }
 }
 
 function _presetData(kind) {

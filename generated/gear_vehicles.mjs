@@ -24,10 +24,6 @@ export class Refused extends Error {
   name = "Refused";
 }
 
-// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
-// Changed copies keep it, and no test or step of a rule can see it.
-const _ALIAS = Symbol();
-
 // The values from `low` to `high`. An open end is null. `gaps` are ranges that it lacks.
 class _Range {
   constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}, gaps = []) {
@@ -212,51 +208,6 @@ const _NUMBER = new RegExp(
 
 const _PERCENT = [["%", 1]];
 
-// A stat block. Its cells are its properties, after the name of its preset or null.
-class _Record {
-  static _showsAliases = false;
-  #kind;
-  #formed; // the last `large`, and the form that it gave
-
-  constructor(kind, preset, cells) {
-    this.#kind = kind;
-    this._preset = preset;
-    Object.assign(this, cells);
-  }
-
-  get _kind() {
-    return this.#kind;
-  }
-
-  get _alias() {
-    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
-  }
-
-  _with(changes) {
-    return Object.assign(new _Record(this.#kind, this._preset, this), changes);
-  }
-
-  _form(large) {
-    if (this.#formed?.[0] === large) return this.#formed[1];
-    const [own, form] = [this, {}];
-    form[this.#kind._name] = this._preset;
-    for (const [name] of this.#kind._columns) form[name] = _frozen(_json(own[name], large));
-    this.#formed = [large, Object.freeze(form)];
-    return form;
-  }
-
-  // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
-  _write() {
-    const preset = this._alias?.start ?? this.#kind._presets.get(this._preset);
-    const [own, usual] = [this, preset ?? Object.create(null)];
-    const changes = this.#kind._columns
-      .filter(([name]) => !_equal(own[name], usual[name] ?? null))
-      .map(([name, header, unit]) => `${header} ${_written(own[name], unit)}`);
-    const name = this._alias?.name ?? this._preset ?? this.#kind._name;
-    return changes.length ? `${name} (${changes.join(", ")})` : name;
-  }
-}
-
 const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
@@ -337,7 +288,7 @@ class _Story {
     _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => _aliased(() => tell(this)));
+      _telling(null, () => tell(this));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.say(`A line cannot be told here. ${error.message}`);
@@ -1916,17 +1867,6 @@ function _readSet(given, name, read, ...details) {
 
 function _name(record) {
   return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
-}
-
-// Records go by their aliases in this call, which must only write or tell.
-function _aliased(call) {
-  const before = _Record._showsAliases;
-  _Record._showsAliases = true;
-  try {
-    return call();
-  } finally {
-    _Record._showsAliases = before;
-  }
 }
 
 function _sameData(given, form) {

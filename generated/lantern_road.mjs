@@ -235,7 +235,6 @@ const _DICE_TERM = new RegExp(
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
-  static _showsAliases = false;
   #kind;
   #formed; // the last `large`, and the form that it gave
 
@@ -250,7 +249,8 @@ class _Record {
   }
 
   get _alias() {
-    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
+    const alias = Object(this)[_ALIAS];
+    return alias?.isTold ? alias : undefined;
   }
 
   _with(changes) {
@@ -404,7 +404,7 @@ class _Story {
     _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => _aliased(() => tell(this)));
+      _telling(null, () => tell(this));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.say(`A line cannot be told here. ${error.message}`);
@@ -1742,17 +1742,6 @@ function _name(record) {
   return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
 }
 
-// Records go by their aliases in this call, which must only write or tell.
-function _aliased(call) {
-  const before = _Record._showsAliases;
-  _Record._showsAliases = true;
-  try {
-    return call();
-  } finally {
-    _Record._showsAliases = before;
-  }
-}
-
 function _presetData(kind) {
   const presets = [...kind._presets].map(([name, preset]) => [name, _data(preset)]);
   return Object.freeze(Object.fromEntries(presets));
@@ -2038,11 +2027,12 @@ function _without(items, others) {
   });
   if (!Object(items[0])._form || !items.some((item) => Object(item)[_ALIAS])) return left;
   // Equal records may have different aliases, and the one that was taken must not be what stays.
-  const spare = items.filter((item) => !left.includes(item) && !others.includes(item));
-  return left.map((item) => {
-    const at = others.includes(item) ? spare.findIndex((other) => _equal(other, item)) : -1;
-    return at < 0 ? item : spare.splice(at, 1)[0];
-  });
+  const rest = [...items];
+  for (const other of others) {
+    const at = rest.indexOf(/** @type {any} */ (other));
+    if (at >= 0) rest.splice(at, 1);
+  }
+  return left.flatMap((item) => rest.splice(rest.map(_signature).indexOf(_signature(item)), 1));
 }
 
 function _places(fits) {

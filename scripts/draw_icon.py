@@ -1,6 +1,5 @@
 """Draws the icon of installed screens and of the playground: `python scripts/draw_icon.py`."""
 
-import zlib
 from pathlib import Path
 
 import typst
@@ -16,13 +15,7 @@ DRAWING = b"""
   (-74pt, 0pt, 74pt).map(pip).join()
 )))
 """
-_END_OF_HEADER = 33
 
 picture = typst.compile(DRAWING, format="png", ppi=72)
 assert isinstance(picture, bytes)
-# The comment tells a later build that it may replace the file.
-chunk = b"tEXtComment\0" + hosting.MARK.encode()
-comment = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
-Path(hosting.__file__).with_name("icon.png").write_bytes(
-    picture[:_END_OF_HEADER] + comment + picture[_END_OF_HEADER:]
-)
+Path(hosting.__file__).with_name("icon.png").write_bytes(picture)

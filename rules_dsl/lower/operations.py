@@ -22,7 +22,7 @@ from rules_dsl.model.types import (
     Record,
     Type,
 )
-from rules_dsl.runtime import deciding, picking
+from rules_dsl.runtime import deciding, picking, records
 
 
 class Primitive(Enum):
@@ -268,6 +268,7 @@ WHOLES_LISTED = Intrinsic(picking._wholes, selects=True)
 WEIGHED = Intrinsic(picking._weighed, selects=True)
 WITH_ITEM = Intrinsic(picking._with_item, selects=True)
 TAKEN = Intrinsic(picking._without, selects=True)  # a stock, less what has been drawn from it
+AS_TOLD = Intrinsic(records._as_told, selects=True)
 USUAL_PLACE = Intrinsic(deciding._usual_place)
 USUAL_PART = Intrinsic(deciding._usual_part)
 PLACES = Intrinsic(picking._places, selects=True)

@@ -8,9 +8,11 @@ from rules_dsl.lower.expressions import Expressions, untraced
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
     ALLOWANCE,
+    AS_TOLD,
     NO_VALUE,
     REFUSES,
     STORY_ALLOWANCE,
+    Apply,
     Expr,
     Literal,
     Primitive,
@@ -24,7 +26,7 @@ from rules_dsl.model.expressions import Expr as ModelExpr
 from rules_dsl.model.expressions import Local, Op, Template, calls_in, known, walk
 from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.ruleset import TOTAL, RandomTable, RecordTable, Rule
-from rules_dsl.model.types import TEXT, Record, Type, strip_optional
+from rules_dsl.model.types import TEXT, Record, Type, item_or_self, strip_optional
 from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.runtime import Dice
 
@@ -120,9 +122,8 @@ class Teller:
 
     def _tell(self, action: Action, *operands: Expr) -> list[Statement]:
         given = operands[:-1] if operands[-1:] == (NO_VALUE,) else operands
-        # Only in an aside does a record go by the name that it has on a screen's roster.
-        may_name = self.lowering.traces and any(o.reads for o in given)
-        return [Tell(action, given, is_aside=may_name or not all(map(_is_plain, given)))]
+        given = tuple(map(_as_told, given)) if self.lowering.traces else given
+        return [Tell(action, given, is_aside=not all(map(_is_plain, given)))]
 
 
 def _reads_aloud(dice: ModelExpr) -> bool:
@@ -148,9 +149,22 @@ def _in_story(expr: Expr) -> Expr:
     return STORY_ALLOWANCE if expr is ALLOWANCE else map_operands(expr, _in_story)
 
 
+def _as_told(text: Expr) -> Expr:
+    """A record that is written out goes by its name on a screen's roster, which no test sees."""
+    if not isinstance(text, Apply):
+        return text
+    if only := operands_of(text, F.NAME, Primitive.WRITE):
+        is_record = isinstance(item_or_self(strip_optional(only[0].type)), Record)
+        return text.on([Apply(AS_TOLD, only, only[0].type)]) if is_record else text
+    if operands_of(text, Primitive.CHOOSE):
+        return text.on([text.operands[0], *map(_as_told, text.operands[1:])])
+    is_of_text = operands_of(text, Primitive.JOIN, Primitive.LIMITED)
+    return map_operands(text, _as_told) if is_of_text else text
+
+
 def _is_plain(expr: Expr) -> bool:
     """Whether it only writes what is at hand, and so can neither refuse nor count as work."""
-    parts: Sequence[Expr] = operands_of(expr, Primitive.JOIN, Primitive.WRITE, F.NAME)
+    parts: Sequence[Expr] = operands_of(expr, Primitive.JOIN, Primitive.WRITE, F.NAME, AS_TOLD)
     if parts:
         return all(map(_is_plain, parts))
     return isinstance(expr, Literal) or (is_path(expr) and expr.risk is not REFUSES)

@@ -49,11 +49,12 @@ class Flow:
         is_at_hand = name in inputs or any(name in locals_in(e) for e in expressions_of(step))
         if others or more or not (all(owners) and is_at_hand and isinstance(types[name], Record)):
             return "nobody"
-        first = next((given for given in inputs if given in records), None)
+        first = next((given for given in inputs if given in records), "")
         turns = [each.name for each in all_steps(rule.steps) if isinstance(each, Each)]
         columns = (t for terms in feeds for t in terms if isinstance(t, Field))
         has_dice = any(c.type in (DICE, CODE) and name in locals_in(c) for c in columns)
-        is_acting = has_dice or name in turns or self.origins(rule).get(name) == first
+        is_first = bool(first) and self.origins(rule).get(name) == first
+        is_acting = has_dice or name in turns or is_first
         return Local(name, types[name]) if is_acting else "nobody"
 
     def origins(self, rule: Rule) -> dict[str, str]:

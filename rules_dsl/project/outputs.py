@@ -25,7 +25,6 @@ _COMMENT_STARTS += ('{ "flags": { "rules-dsl": { "comment": "',)
 _OUTPUT_OPENINGS = tuple(start + _MARK for start in _COMMENT_STARTS)
 # Of the files that serve the whole folder.
 _INDEX_OPENINGS = tuple(start + hosting.MARK for start in _COMMENT_STARTS)
-_ICON_COMMENT = f"tEXtComment\0{hosting.MARK}"
 _PICTURE_OPENING = f"<!-- {_MARK}--> <svg"
 _OPENING_LENGTH = 400
 
@@ -41,13 +40,14 @@ def is_picture(path: Path) -> bool:
 
 
 def has_room_for_index(path: Path) -> bool:
-    """Whether an index or a file of the hosting may go here: not over any other file."""
+    """Whether an index or a file of the hosting may go here: not over any other file.
+
+    An icon bears no mark, and may have been painted over, so it is written only once.
+    """
     return not os.path.lexists(path) or _is_index(path)
 
 
 def _is_index(path: Path) -> bool:
-    if path.suffix == ".png":
-        return _ICON_COMMENT in (_text_of(path, _OPENING_LENGTH) or "")
     return _opens_with(path, *_INDEX_OPENINGS)
 
 
@@ -83,18 +83,8 @@ def stale(files: Mapping[str, str | bytes], folder: Path) -> dict[Path, bytes]:
     return {
         folder / name: content.encode() if isinstance(content, str) else content
         for name, content in files.items()
-        if not _holds(folder / name, content)
+        if _text_of(folder / name) != content
     }
-
-
-def _holds(path: Path, content: str | bytes) -> bool:
-    """A text may have other line ends."""
-    if isinstance(content, str):
-        return _text_of(path) == content
-    try:
-        return path.read_bytes() == content
-    except OSError:
-        return False
 
 
 def leftovers(folder: Path, rulesets: Container[str]) -> dict[str, list[Path]]:

@@ -35,6 +35,11 @@ def _name(record: _Record) -> str:
     return preset or record._columns[0][0].replace("_", " ")
 
 
+def _as_told(value: _T) -> _T:
+    """In JavaScript, a screen's roster may give a record another name. Here there is none."""
+    return value
+
+
 def _changed(record: _T, **cells: Any) -> _T:
     """As `dataclasses.replace`, which takes four times as long."""
     copy = object.__new__(type(record))

@@ -85,7 +85,7 @@ def test_the_user_s_own_readme_stays(project):
     assert (project / "README.md").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", HOSTING)
+@pytest.mark.parametrize("name", [name for name in HOSTING if not name.endswith(".png")])
 def test_a_file_of_the_hosting_is_kept_up_unless_it_is_the_user_s_own(project, name):
     rules("build", cwd=project)
     file = project / "generated" / name
@@ -243,6 +243,13 @@ def test_outputs_that_an_editor_saved_again_are_still_ours(project):
             (project / "generated" / name).write_text(text + "\n", "utf-8-sig", newline="\r\n")
     assert rules("build", cwd=project).exit_code == 0
     assert written(project) == before
+
+
+def test_an_icon_that_has_been_painted_over_stays(project):
+    rules("build", cwd=project)
+    icon = project / "generated" / "rules-screens.png"
+    icon.write_bytes(painted := icon.read_bytes()[:1000])
+    assert rules("build", cwd=project).exit_code == 0 and icon.read_bytes() == painted
 
 
 @pytest.mark.parametrize("arguments", [[], ["--check"], ["rulesets/cup.rules"]])

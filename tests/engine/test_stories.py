@@ -165,6 +165,16 @@ def test_a_roll_against_someone_is_not_theirs(steps):
     assert not [line for line in told(text, "Ada", "Bram") if "rolls" in line]
 
 
+def test_a_record_that_is_picked_as_a_target_does_not_roll():
+    text = """
+    rule r(foes: list of hill_folk)
+      pick target from foes by lowest hp
+      roll shot = d6 + target.aim
+      say "Done."
+    """
+    assert told(text, ["Ada"], rolled={"shot": 2})[0] == "Shot: 2 on 1d6+1."
+
+
 def test_a_say_adds_no_check_of_work_to_any_other_step():
     text = """
         formula heft(xs: list of whole) = sum(xs)

@@ -1,9 +1,7 @@
 """The module as Foundry's own tool extracts it, against the types of its API and our engine."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
 from html.parser import HTMLParser
 
@@ -29,7 +27,6 @@ from rules_dsl.project.exporting import write_export
 from rules_dsl.publish.exports.foundry import leveldb
 from rules_dsl.publish.screen.reach import reached_by
 
-CHROMIUM = shutil.which("chromium")
 pytestmark = [
     pytest.mark.skipif(
         not (HERE / "node_modules").exists(), reason="needs `npm ci` in tests/exports"
@@ -314,18 +311,6 @@ def test_the_documents_and_the_macros_calls_fit_foundrys_types(modules, tmp_path
     command = [ROOT / "node_modules/.bin/tsc", "--project", tmp_path]
     checked = subprocess.run(command, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stdout
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs `chromium` on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
-        )
 
 
 class World:

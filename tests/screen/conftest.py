@@ -1,24 +1,7 @@
 """A real browser, which opens a screen from a file with no network."""
 
-import os
-import shutil
-
 import pytest
 from table_side import PHONE, road
-
-CHROMIUM = shutil.which("chromium")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs `chromium` on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
-        )
 
 
 @pytest.fixture(scope="module")

@@ -141,18 +141,32 @@ play lots
 """
     enrol(page := visit(inn("deck omen", f"{rule}deck omen")), Ada="Guard", Bram="Guard")
     press(card := form(page, "lots"), "Add to Band")
-    pick(card, Band_1="Ada")
-    press(card, "Add to Band")
+    for _ in range(3):
+        press(card, "Add to Band")
+    pick(card, Band_1="Guard", Band_2="Guard", Band_3="Ada", Band_4="Bram")
     page.evaluate(LOADED_DICE)
     press(card, "Roll")
-    assert story(card) == ["Drawn for one: Bram.", "Bram goes, and Ada stays."]
-    assert card.locator(".offer span").inner_text() == "Ada, Bram → Ada"
+    assert story(card) == ["Drawn for one: Bram.", "Bram goes, and Guard, Guard, Ada stays."]
+    assert card.locator(".offer span").inner_text() == "Guard, Guard, Ada, Bram → Guard, Guard, Ada"
 
 
 def test_a_members_name_changes_no_outcome(visit):
     test = 'give won = them.hp is 0 and fair and name(hero) is text("Guard")'
+    test += (
+        """\n  say "{name(hero)} is {if name(hero) is text('Guard') then 'let in' else 'out'}.\""""
+    )
     enrol(page := visit(inn("give won = them.hp is 0 and fair", test)), Ada="Guard")
-    assert outcome(duel(page)[0])["Won"] == "yes"
+    card, _ = duel(page)
+    assert outcome(card)["Won"] == "yes" and story(card)[-2] == "Ada is let in."
+
+
+def test_a_newcomer_to_a_list_is_not_taken_for_the_member_in_whose_place_it_stands(visit):
+    relief = "set party = (party where hp > 20) + [Guard]"
+    enrol(page := visit(inn("set party = party where hp > 0", relief)), Ada="Guard")
+    press(card := form(page, "rockfall"), "Add to Heroes")
+    pick(card, Heroes_1="Ada")
+    throw(card, 1)
+    assert card.locator(".offer").inner_text().splitlines() == ["Apply to Heroes", "Ada → Guard"]
 
 
 def test_a_half_drawn_deck_carries_over(page):

@@ -1,14 +1,8 @@
 """The HTML sheet in a real browser."""
 
-import os
-import shutil
-
 import pytest
 from reading import SHIPPED, files_of, pdf_pages, sheets
 from support import RULESETS, built
-
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on PATH")
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 D6 = RULESETS / "d6_vehicles.rules"
@@ -37,16 +31,6 @@ LEAST_CONTRAST = """() => {
     .map((node) => light(getComputedStyle(node).color) / light(behind(node)))
     .map((ratio) => Math.max(ratio, 1 / ratio)));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
-        )
 
 
 @pytest.fixture

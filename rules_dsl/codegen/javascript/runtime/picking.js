@@ -2,7 +2,7 @@
 
 import { _add, _compare, _subtract } from "./arithmetic.js";
 import { _roomFor, _signature, _sum } from "./items.js";
-import { _ALIAS, _equal, Refused } from "./values.js";
+import { _ALIAS, Refused } from "./values.js";
 import { _spend } from "./work.js";
 
 /** @import { Exact, Whole } from "./arithmetic.js" */
@@ -80,11 +80,12 @@ export function _without(items, others) {
   });
   if (!Object(items[0])._form || !items.some((item) => Object(item)[_ALIAS])) return left;
   // Equal records may have different aliases, and the one that was taken must not be what stays.
-  const spare = items.filter((item) => !left.includes(item) && !others.includes(item));
-  return left.map((item) => {
-    const at = others.includes(item) ? spare.findIndex((other) => _equal(other, item)) : -1;
-    return at < 0 ? item : spare.splice(at, 1)[0];
-  });
+  const rest = [...items];
+  for (const other of others) {
+    const at = rest.indexOf(/** @type {any} */ (other));
+    if (at >= 0) rest.splice(at, 1);
+  }
+  return left.flatMap((item) => rest.splice(rest.map(_signature).indexOf(_signature(item)), 1));
 }
 
 /** @type {(fits: unknown[]) => number[]} */

@@ -12,7 +12,6 @@ import { _data, _frozen, _json, _written } from "./writing.js";
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 export class _Record {
-  static _showsAliases = false;
   #kind;
   /** @type {[unknown, unknown] | undefined} */
   #formed; // the last `large`, and the form that it gave
@@ -30,7 +29,8 @@ export class _Record {
 
   /** @returns {{ name: string, start: _Record } | undefined} */
   get _alias() {
-    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
+    const alias = Object(this)[_ALIAS];
+    return alias?.isTold ? alias : undefined;
   }
 
   /** @param {Cells} changes */
@@ -67,16 +67,11 @@ export function _name(record) {
   return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
 }
 
-// Records go by their aliases in this call, which must only write or tell.
-/** @type {<T>(call: () => T) => T} */
-export function _aliased(call) {
-  const before = _Record._showsAliases;
-  _Record._showsAliases = true;
-  try {
-    return call();
-  } finally {
-    _Record._showsAliases = before;
-  }
+// The value to write in a story or on a screen, where a record goes by its alias.
+/** @type {(value: any) => any} */
+export function _asTold(value) {
+  if (Array.isArray(value)) return value.map(_asTold);
+  return value?.[_ALIAS] ? value._with({ [_ALIAS]: { ...value[_ALIAS], isTold: true } }) : value;
 }
 
 // A column has a name, a header and perhaps a unit. `check` reads and checks a caller's cells.

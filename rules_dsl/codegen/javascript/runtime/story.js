@@ -1,6 +1,5 @@
 // The story of a call: its rolls, decisions and `say` lines, round by round.
 
-import { _aliased } from "./records.js";
 import { Refused } from "./values.js";
 import { _Allowance, _UNDER_WAY } from "./work.js";
 
@@ -92,7 +91,7 @@ export class _Story {
     _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => _aliased(() => tell(this)));
+      _telling(null, () => tell(this));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.say(`A line cannot be told here. ${error.message}`);

@@ -1,6 +1,6 @@
 // Writes values, and fills in sentence templates. `trace_renderer.py` is its counterpart.
 
-import { _aliased, _name } from "../../../codegen/javascript/runtime/records.js";
+import { _asTold, _name } from "../../../codegen/javascript/runtime/records.js";
 import { _capitalised } from "../../../codegen/javascript/runtime/story.js";
 import { _grouped } from "../../../codegen/javascript/runtime/texts.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
@@ -26,12 +26,12 @@ export function counted(number, noun) {
 
 /** @type {(value: Value, unit?: string) => string} */
 export function inWords(value, unit) {
-  return _aliased(() => _written(value, unit)) || "“”";
+  return _written(_asTold(value), unit) || "“”";
 }
 
 /** @type {(record: Value) => string} */
 export function nameOf(record) {
-  return _aliased(() => _name(record));
+  return _name(_asTold(record));
 }
 
 /** @type {(value: Value, how: Read) => string} */

@@ -31,11 +31,11 @@ export function changesOf({ roster }, key, { name, label, control }, held, value
   /** @type {(own: Control, before: Held | undefined, after: Value) => Held} */
   const applied = (own, before, after) => {
     if (own.kind === "list" && after !== null) {
-      const places = Array.isArray(before) && before.length === after.length ? before : [];
-      return [...after].map((item, at) => applied(own.item, places[at], item));
+      return [...after].map((item) => applied(own.item, undefined, item));
     }
     const now = heldOf(own, after);
-    // A member is known wherever it has moved to. One that is nowhere may have been made afresh.
+    // A member is known wherever it has moved to. One that is nowhere may have been made afresh,
+    // but in a list, the record in its place may as well be a newcomer.
     const isGone = before && isMember(before) && !present.includes(before.member);
     const preset = isGone && roster.byKey.get(before.member)?.block?.preset;
     const inPlace = isGone && isBlock(now) && [preset, ""].includes(now.preset) && before;
