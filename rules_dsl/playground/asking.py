@@ -37,9 +37,10 @@ def rolled(
     **deciding: Callable[..., Any],
 ) -> Json:
     try:
-        answer = explainer.engine.call(
-            rule.head.name, gathered(rule, inputs), rolled={}, rng=explainer.rng, **deciding
-        )
+        with explainer.story:
+            answer = explainer.engine.call(
+                rule.head.name, gathered(rule, inputs), rolled={}, rng=explainer.rng, **deciding
+            )
     except explainer.engine.refusals as refusal:
         raise Declined(str(refusal)) from None
     values = explainer.engine.to_model(answer, rule.type)
