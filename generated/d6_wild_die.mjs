@@ -24,7 +24,7 @@ export class Refused extends Error {
   name = "Refused";
 }
 
-// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
+// The key under which a screen gives a record its `member`, `name` and the figures of its `start`.
 // Changed copies keep it, and no test or step of a rule can see it.
 const _ALIAS = Symbol();
 

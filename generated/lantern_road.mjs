@@ -20,7 +20,7 @@ export class Refused extends Error {
   name = "Refused";
 }
 
-// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
+// The key under which a screen gives a record its `member`, `name` and the figures of its `start`.
 // Changed copies keep it, and no test or step of a rule can see it.
 const _ALIAS = Symbol();
 
@@ -2010,29 +2010,32 @@ function _withItem(items, place, item) {
 }
 
 // How often each item occurs, by its signature.
-function _tally(items) {
+function _tally(items, keyOf = _signature) {
   const times = new Map();
-  for (const key of items.map(_signature)) times.set(key, (times.get(key) ?? 0) + 1);
+  for (const key of items.map(keyOf)) times.set(key, (times.get(key) ?? 0) + 1);
   return times;
 }
 
-// The items, less the first equal one for each of the others.
-function _without(items, others) {
-  const owed = _tally(others);
-  const left = items.filter((item) => {
-    const key = _signature(item);
+function _lessByKey(items, others, keyOf) {
+  const owed = _tally(others, keyOf);
+  return items.filter((item) => {
+    const key = keyOf(item);
     const times = owed.get(key);
     if (times) owed.set(key, times - 1);
     return !times;
   });
+}
+
+// The items, less the first equal one for each of the others.
+function _without(items, others) {
+  const left = _lessByKey(items, others, _signature);
   if (!Object(items[0])._form || !items.some((item) => Object(item)[_ALIAS])) return left;
   // Equal records may have different aliases, and the one that was taken must not be what stays.
-  const rest = [...items];
-  for (const other of others) {
-    const at = rest.indexOf(/** @type {any} */ (other));
-    if (at >= 0) rest.splice(at, 1);
-  }
-  return left.flatMap((item) => rest.splice(rest.map(_signature).indexOf(_signature(item)), 1));
+  const spare = new Map(left.map((item) => [_signature(item), items.slice(0, 0)]));
+  const rest = _lessByKey(items, others, (item) => `${item[_ALIAS]?.member} ${_signature(item)}`);
+  for (const item of rest) spare.get(_signature(item))?.push(item);
+  left.reverse();
+  return left.map((item) => spare.get(_signature(item))?.pop() ?? item).reverse();
 }
 
 function _places(fits) {

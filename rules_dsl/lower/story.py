@@ -158,7 +158,7 @@ def _as_told(text: Expr) -> Expr:
         return text.on([Apply(AS_TOLD, only, only[0].type)]) if is_record else text
     if operands_of(text, Primitive.CHOOSE):
         return text.on([text.operands[0], *map(_as_told, text.operands[1:])])
-    is_of_text = operands_of(text, Primitive.JOIN, Primitive.LIMITED)
+    is_of_text = operands_of(text, Primitive.JOIN, Primitive.LIMITED, Primitive.FALLBACK)
     return map_operands(text, _as_told) if is_of_text else text
 
 

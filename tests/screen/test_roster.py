@@ -150,6 +150,31 @@ play lots
     assert card.locator(".offer span").inner_text() == "Guard, Guard, Ada, Bram → Guard, Guard, Ada"
 
 
+@pytest.mark.parametrize(
+    ("who", "told"),
+    [
+        ("Ada", "Ada goes, and Brute, Bram, Guard stay."),
+        ("Bram", "Bram goes, and Brute, Ada, Guard stay."),
+        ("Guard", "Guard goes, and Brute, Ada, Bram stay."),
+        ("Cass", "Cass goes, and Brute, Bram, Guard stay."),
+    ],
+)
+def test_of_equals_in_a_list_the_one_that_is_named_is_taken_or_else_the_first(visit, who, told):
+    rule = """rule leave(band: list of fighter, who: fighter, cry: text? = none)
+  say "{cry or else name(who)} goes, and {band - [who]} stay."
+  give size = count(band)
+play leave
+"""
+    page = visit(inn("deck omen", f"{rule}deck omen"))
+    enrol(page, Ada="Guard", Bram="Guard", Cass="Guard")
+    card = form(page, "leave")
+    for _ in range(4):
+        press(card, "Add to Band")
+    pick(card, Band_1="Ada", Band_2="Brute", Band_3="Bram", Band_4="Guard", Who=who)
+    card.locator("button.main").dispatch_event("click")
+    assert story(card) == [told]
+
+
 def test_a_members_name_changes_no_outcome(visit):
     test = 'give won = them.hp is 0 and fair and name(hero) is text("Guard")'
     test += (
