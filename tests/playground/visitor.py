@@ -149,7 +149,9 @@ class Visitor:
         self.page.get_by_role(role, name=name).first.click()
 
     def sees(self, selector, text):
-        expect(self.page.locator(selector)).to_contain_text(text, timeout=PATIENCE)
+        # The last answer may still stand, and a check of text fails at once on several matches.
+        expect(found := self.page.locator(selector)).to_have_count(1, timeout=PATIENCE)
+        expect(found).to_contain_text(text, timeout=PATIENCE)
 
     def sheet_shows(self, text):
         expect(self.sheet).to_contain_text(text, timeout=PATIENCE)
